@@ -361,6 +361,15 @@
               <doclint>all,-missing</doclint>
               <legacyMode>true</legacyMode>
               <sourceFileExcludes>**/internal/**</sourceFileExcludes>
+              <!-- The module's own jar gives the internal classes, which are not documented. -->
+              <additionalDependencies>
+                <additionalDependency>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${project.version}</version>
+                </additionalDependency>
+              </additionalDependencies>
+              <bottom>Licensed under Apache-2.0.</bottom>
             </configuration>
             <executions>
               <execution>

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * XML in which an element is a row, and its attributes and children are the columns. A document type declaration is
  * refused, so reading a file never opens another, or an address.
  *
- * <p>Immutable. A bad option throws a {@link BadSpecException}.
+ * <p>Immutable. A bad option throws a {@link io.stageload.error.BadSpecException}.
  */
 public final class XmlFormat implements Format, ReadableFormat {
     private static final XmlFormat STANDARD = new XmlFormat("rows", null, false, Optional.empty(), Optional.empty());

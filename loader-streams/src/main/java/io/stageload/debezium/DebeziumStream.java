@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * The changes of a PostgreSQL or MySQL database, from Debezium's embedded engine, for a {@link StreamLoad}: a snapshot, and
+ * The changes of a PostgreSQL or MySQL database, from Debezium's embedded engine, for a {@link io.stageload.stream.StreamLoad}: a snapshot, and
  * then its log. Its offsets and schema history live in the ledger, so a run needs no disk of its own. Rows are for tables
  * such as {@code public.orders}, whose specs must be a {@code cdcMerge}, since events may come twice. Immutable.
  */

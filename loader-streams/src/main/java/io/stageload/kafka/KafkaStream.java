@@ -16,7 +16,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
- * The committed records of Kafka topics, for a {@link StreamLoad}. Offsets live in the ledger and commit with the rows.
+ * The committed records of Kafka topics, for a {@link io.stageload.stream.StreamLoad}. Offsets live in the ledger and commit with the rows.
  * A run reads every partition itself and joins no group, so there is no rebalance to lose or repeat a record in.
  * Immutable.
  */
