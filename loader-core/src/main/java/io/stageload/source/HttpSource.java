@@ -60,7 +60,7 @@ public final class HttpSource implements Source {
         return with(request.withClient(client));
     }
 
-    /** How often a page is tried again after a broken connection, 408, 429 or 5xx. The default is 5. */
+    /** How often a page is tried again after a broken connection, 408, 429, 500 or 502 to 504. The default is 5. */
     public HttpSource retries(int times) {
         return with(request.withPatience(Math.max(0, times), request.timeout()));
     }
