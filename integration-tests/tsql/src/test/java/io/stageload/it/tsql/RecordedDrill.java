@@ -37,6 +37,7 @@ final class RecordedDrill implements CrashDrill.Scenario {
         this.loaders = loaders;
         this.spec = spec;
         database.keepsLedger = true;
+        database.refusesMissingTables = true;
         // So that each trial finds the table and the ledger, and makes the same calls.
         load(new Faults());
     }

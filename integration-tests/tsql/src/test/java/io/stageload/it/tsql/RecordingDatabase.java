@@ -53,6 +53,9 @@ final class RecordingDatabase {
     /** Whether reads of the ledger find the load ids that have committed. */
     boolean keepsLedger;
 
+    /** Whether dropping a missing table is the server's error, and no fault of the plan: after a failure, none may have been made. */
+    boolean refusesMissingTables;
+
     boolean snapshots = true;
     boolean loadIdTaken;
     boolean readsFiles = true;
@@ -249,6 +252,11 @@ final class RecordingDatabase {
         }
         sent.add(sql);
         failIfAsked(sql);
+        if (refusesMissingTables
+                && sql.startsWith("DROP TABLE ")
+                && !checker.tables().containsKey(sql.replaceAll("DROP TABLE |[\\[\\]]", ""))) {
+            throw new SQLException("Cannot drop the table, because it does not exist.", "S0005", 3701);
+        }
         checker.check(sql);
         if (begun) {
             uncommitted.add(sql);
