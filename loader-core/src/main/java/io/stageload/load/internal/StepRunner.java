@@ -168,15 +168,17 @@ final class StepRunner {
             run.watchdog().statementStarted(statement::cancel);
             try {
                 if (step.mustFindNothing()) {
-                    statement.setMaxRows(1);
+                    warehouse.askForOneRow(statement);
                 }
                 if (statement.execute(sql.text())) {
                     try (ResultSet rows = statement.getResultSet()) {
                         read(step, rows);
-                        return step.kind() == Step.Kind.READ_VERSION ? rows.getLong(1) : NO_COUNT;
+                        long version = step.kind() == Step.Kind.READ_VERSION ? rows.getLong(1) : NO_COUNT;
+                        warehouse.finish(statement, NO_COUNT);
+                        return version;
                     }
                 }
-                long rows = updateCount(statement);
+                long rows = warehouse.finish(statement, updateCount(statement));
                 if (step.purpose().equals(Setting.COPY_SQL.name())
                         && !run.spec().get(Setting.SKIP_ROW_COUNT_CHECK)) {
                     warehouse.checkCopy(statement);

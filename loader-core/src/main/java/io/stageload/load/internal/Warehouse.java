@@ -109,6 +109,21 @@ public interface Warehouse {
         connection.releaseSavepoint(savepoint);
     }
 
+    /** Spares the database the rest of a query whose first row decides. */
+    default void askForOneRow(Statement query) throws SQLException {
+        query.setMaxRows(1);
+    }
+
+    /**
+     * Reads the rest of a statement's reply, where that may hold further results, or an error.
+     *
+     * @param firstCount the update count of its first result, or -1
+     * @return the statement's own update count, or -1
+     */
+    default long finish(Statement statement, long firstCount) throws SQLException {
+        return firstCount;
+    }
+
     /** Throws if the caller's COPY, which has just run on this statement, only warned of a value or row that it lost. */
     default void checkCopy(Statement copy) throws SQLException {}
 

@@ -16,14 +16,11 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +37,9 @@ final class RecordingDatabase {
 
     private record Failure(String start, SQLException error) {}
 
+    /** A query for what is wrong with the rows, or for another run's position. It finds nothing. */
+    private static final Pattern CHECK = Pattern.compile("^SELECT \\[(?!entry_name)|HAVING COUNT");
+
     final Checker checker;
     final List<String> sent = new CopyOnWriteArrayList<>();
     final List<List<@Nullable String>> landed = new ArrayList<>();
@@ -49,6 +49,9 @@ final class RecordingDatabase {
 
     /** The first words of each statement on the table {@code t} that has committed. */
     final List<String> committed = new ArrayList<>();
+
+    /** By how a statement starts, the results of a {@link Reply} that come ahead of its own. */
+    final Map<String, List<Object>> triggers = new HashMap<>();
 
     /** Whether reads of the ledger find the load ids that have committed. */
     boolean keepsLedger;
@@ -179,29 +182,31 @@ final class RecordingDatabase {
     }
 
     private PreparedStatement statement(String prepared) {
-        AtomicBoolean isCheck = new AtomicBoolean();
         List<String> parameters = new ArrayList<>();
-        AtomicReference<List<Map<String, Object>>> rows = new AtomicReference<>(List.of());
-        AtomicLong count = new AtomicLong();
+        Reply reply = new Reply();
         return Fakes.of(PreparedStatement.class, (method, arguments) -> switch (method) {
             case "setString" -> parameters.add((String) arguments[1]);
-            case "setMaxRows" -> isCheck.getAndSet(true);
+            case "setMaxRows" -> throw new AssertionError("The driver would send SET ROWCOUNT, which Fabric lacks.");
             case "executeQuery" ->
                 Fakes.result(prepared.isEmpty() ? query((String) arguments[0]) : lookUp(prepared, parameters));
-            case "execute" -> {
-                String sql = (String) arguments[0];
-                if (sql.startsWith("SELECT")) {
-                    List<Map<String, Object>> found = query(sql);
-                    rows.set(isCheck.get() && !sql.startsWith("SELECT [entry_name]") ? List.of() : found);
-                    yield true;
-                }
-                count.set(change(sql));
-                yield false;
-            }
-            case "getResultSet" -> Fakes.result(Objects.requireNonNull(rows.get()));
-            case "getLargeUpdateCount" -> count.get();
+            case "execute" -> reply.start(execute((String) arguments[0]));
+            case "getMoreResults" -> reply.next();
+            case "getResultSet" -> reply.rows();
+            case "getLargeUpdateCount" -> reply.count();
             default -> null;
         });
+    }
+
+    private List<Object> execute(String sql) throws SQLException, IOException {
+        List<Object> results = new ArrayList<>();
+        triggers.forEach((start, first) -> results.addAll(sql.startsWith(start) ? first : List.of()));
+        if (sql.startsWith("SELECT")) {
+            List<Map<String, Object>> found = query(sql);
+            results.add(Fakes.result(CHECK.matcher(sql).find() ? List.of() : found));
+        } else {
+            results.add(change(sql));
+        }
+        return results;
     }
 
     private List<Map<String, Object>> lookUp(String sql, List<String> parameters) {

@@ -19,8 +19,11 @@ import io.stageload.testkit.CrashDrill;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +80,40 @@ class SqlServerLoadTest {
         assertThatThrownBy(() -> loader().load(values(DataType.INT32, 1), INTO))
                 .hasMessageContaining("Stage in a folder that it shares");
         assertThat(database.outline()).endsWith("BULK INSERT", "ROLLBACK");
+    }
+
+    @Test
+    void aTriggersCountIsNotTakenForTheLoads() {
+        database.triggers.put("INSERT INTO [dbo].[t]", List.of(7L, Fakes.result(List.of()), 9L));
+
+        LoadResult result = loader().load(values(DataType.INT32, 1, 2), INTO);
+
+        assertThat(result.rowsInserted()).hasValue(2);
+    }
+
+    @Test
+    void anErrorAfterATriggersFirstResultFailsTheLoad() {
+        database.triggers.put("INSERT INTO [dbo].[t]", List.of(1L, new SQLException("Over the limit", "S0001", 50000)));
+
+        assertThatThrownBy(() -> loader().load(values(DataType.INT32, 1), INTO)).hasMessageContaining("Over the limit");
+        assertThat(database.outline()).endsWith("INSERT INTO", "ROLLBACK");
+    }
+
+    @Test
+    void anErrorAmongTheRowsOfTheCallersSqlFailsTheLoad() {
+        AtomicInteger rowsRead = new AtomicInteger();
+        ResultSet failsAtItsThirdRow = Fakes.of(ResultSet.class, (method, arguments) -> {
+            if (method.equals("next") && rowsRead.incrementAndGet() == 3) {
+                throw new SQLException("Divide by zero", "S0001", 8134);
+            }
+            return true;
+        });
+        database.triggers.put("DELETE", List.of(failsAtItsThirdRow));
+        database.checker.check("CREATE TABLE dbo.t (id int, v int)");
+
+        assertThatThrownBy(() -> loader().load(values(DataType.INT32, 1), INTO.beforeLoad("DELETE FROM {TABLE}")))
+                .hasMessageContaining("Divide by zero");
+        assertThat(database.committed).isEmpty();
     }
 
     @Test

@@ -3,11 +3,13 @@ package io.stageload.jdbc.internal.tsql;
 import io.stageload.jdbc.internal.target.CatalogWarehouse;
 import io.stageload.load.internal.Fault;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.sql.Statement;
 import java.util.Set;
 
-/** Errors by their numbers, since Microsoft's driver gives most of them no SQLSTATE that means anything. */
+/** What Microsoft's driver needs. Errors go by their numbers, since it gives most no SQLSTATE that means anything. */
 public abstract class TsqlWarehouse extends CatalogWarehouse {
     /** A deadlock, and the write conflicts of snapshot isolation. The transaction has been rolled back. */
     private static final Set<Integer> CONFLICTS = Set.of(1205, 3960, 24556, 24706);
@@ -45,6 +47,29 @@ public abstract class TsqlWarehouse extends CatalogWarehouse {
         }
         // No number means that the driver gave up, whatever the server did.
         return DENIED.contains(number) ? Fault.DENIED : number == 0 ? Fault.UNCLEAR : Fault.REFUSED;
+    }
+
+    /** The driver would send SET ROWCOUNT, which Fabric lacks. */
+    @Override
+    public void askForOneRow(Statement query) {}
+
+    /**
+     * Each statement of a trigger or procedure has a result of its own, ahead of the caller's. The driver raises an
+     * error only when it is read up to, and drops those that are unread at the close.
+     */
+    @Override
+    public long finish(Statement statement, long firstCount) throws SQLException {
+        long lastCount = firstCount;
+        do {
+            ResultSet rows = statement.getResultSet();
+            if (rows == null) {
+                lastCount = statement.getLargeUpdateCount();
+            }
+            while (rows != null && rows.next()) {
+                // An error may stand in the place of any row.
+            }
+        } while (statement.getMoreResults() || statement.getLargeUpdateCount() >= 0);
+        return lastCount;
     }
 
     /** T-SQL cannot release one. It ends with its transaction. */
