@@ -387,11 +387,7 @@ class AzuriteLoadTest {
                 ? SynapseLoader.builder(watched).stage(files).build()
                 : FabricLoader.builder(watched).stage(files).build();
 
-        for (LoadSpec spec : List.of(
-                RecordedDrill.SPECS.get(2),
-                RecordedDrill.SPECS.get(0),
-                RecordedDrill.SPECS.get(1),
-                RecordedDrill.SPECS.get(3))) {
+        for (LoadSpec spec : RecordedDrill.SPECS) {
             assertThat(CrashDrill.run(new RecordedDrill(database, stage, loaders, spec)))
                     .isGreaterThan(40);
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.stageload.load.Loader;
 import io.stageload.schema.DataType;
+import io.stageload.source.Source;
 import io.stageload.spec.LoadSpec;
 import io.stageload.spec.MergeStrategy;
 import io.stageload.stage.Stage;
@@ -18,11 +19,23 @@ import javax.sql.DataSource;
 
 /** A {@link CrashDrill} on the connection that records. What it calls rows are the changes that have committed. */
 final class RecordedDrill implements CrashDrill.Scenario {
-    static final List<LoadSpec> SPECS = List.of(
-            LoadSpec.into("t"),
-            LoadSpec.into("t").replace(),
-            LoadSpec.into("t").merge("id"),
-            LoadSpec.into("t").merge("id").mergeStrategy(MergeStrategy.DELETE_INSERT));
+    private static final LoadSpec INTO = LoadSpec.into("t");
+
+    private static final List<LoadSpec> FOR_CHANGES = Stream.of(MergeStrategy.values())
+            .map(INTO.cdcMerge("id")::mergeStrategy)
+            .toList();
+
+    /** A merge is first, so that the table is made for its key. */
+    static final List<LoadSpec> SPECS = Stream.concat(
+                    Stream.of(
+                            INTO.merge("id"),
+                            INTO.merge("id").mergeStrategy(MergeStrategy.DELETE_INSERT),
+                            INTO.merge("id").deleteAbsentWhere("id > 0"),
+                            INTO,
+                            INTO.replace(),
+                            INTO.replaceWhere("id > 0")),
+                    FOR_CHANGES.stream())
+            .toList();
 
     private final RecordingDatabase database;
     private final Stage stage;
@@ -54,8 +67,11 @@ final class RecordedDrill implements CrashDrill.Scenario {
     @Override
     public void load(Faults faults) {
         database.landed.clear();
+        Source rows = Rows.values(DataType.text(9), "a");
         loaders.apply(faults.watch(database.dataSource()), faults.watch(stage))
-                .load(Rows.values(DataType.text(9), "a"), spec.loadId(spec.hashCode() + " " + round));
+                .load(
+                        FOR_CHANGES.contains(spec) ? rows.withConstant("_op", "u") : rows,
+                        spec.loadId(spec.hashCode() + " " + round));
     }
 
     @Override
