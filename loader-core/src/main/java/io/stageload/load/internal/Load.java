@@ -81,7 +81,7 @@ final class Load {
         String doing = "connecting";
         try (Session session = Session.open(executor, run);
                 Connections.Release unusedTurn =
-                        session.warehouse().awaitTurn(session.connection(), spec.get(Setting.TABLE), run.watchdog())) {
+                        session.warehouse().awaitTurn(session.connection(), spec, run.watchdog())) {
             failures = new Failures(run, session.warehouse());
             doing = "reading the table's shape";
             Inspector inspector = new Inspector(session, spec);

@@ -4,6 +4,7 @@ import io.stageload.format.Format;
 import io.stageload.plan.internal.SqlDialect;
 import io.stageload.schema.Table;
 import io.stageload.schema.TableName;
+import io.stageload.spec.internal.Settings;
 import io.stageload.sql.internal.Slot;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,8 +28,7 @@ public interface Warehouse {
     }
 
     /** Waits until the load may start, where the database itself cannot keep two loads of a table apart. */
-    default Connections.Release awaitTurn(Connection connection, TableName table, Watchdog watchdog)
-            throws SQLException {
+    default Connections.Release awaitTurn(Connection connection, Settings spec, Watchdog watchdog) throws SQLException {
         return () -> {};
     }
 

@@ -4,29 +4,23 @@ import io.stageload.format.CsvFormat;
 import io.stageload.format.Format;
 import io.stageload.jdbc.internal.catalog.DuckDbCatalog;
 import io.stageload.jdbc.internal.target.CatalogWarehouse;
+import io.stageload.jdbc.internal.target.TableTurns;
 import io.stageload.load.internal.Connections;
 import io.stageload.load.internal.Fault;
 import io.stageload.load.internal.Watchdog;
 import io.stageload.plan.internal.SqlDialect;
-import io.stageload.schema.TableName;
+import io.stageload.spec.internal.Setting;
+import io.stageload.spec.internal.Settings;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** DuckDB's connections and errors. Its driver gives no SQLSTATE, but each message starts with the error's class. */
 public final class DuckDbWarehouse extends CatalogWarehouse {
     private static final Pattern CSV_CONTEXT =
             Pattern.compile("(?s)CSV Error on Line: (\\d+)(?:.*\nError when converting column \"(.*?)\"\\.)?");
-    private static final Duration TURN_POLL = Duration.ofMillis(10);
-    private static final Set<List<String>> BEING_LOADED = ConcurrentHashMap.newKeySet();
 
     public DuckDbWarehouse() {
         super(new DuckDbCatalog());
@@ -42,18 +36,8 @@ public final class DuckDbWarehouse extends CatalogWarehouse {
      * taking turns inside this one is enough.
      */
     @Override
-    public Connections.Release awaitTurn(Connection connection, TableName table, Watchdog watchdog)
-            throws SQLException {
-        List<String> key = Stream.of(
-                        table.catalog().orElse(connection.getCatalog()),
-                        table.schema().orElse(connection.getSchema()),
-                        table.table())
-                .map(part -> part.toLowerCase(Locale.ROOT))
-                .toList();
-        while (!BEING_LOADED.add(key)) {
-            watchdog.pause(TURN_POLL);
-        }
-        return () -> BEING_LOADED.remove(key);
+    public Connections.Release awaitTurn(Connection connection, Settings spec, Watchdog watchdog) throws SQLException {
+        return TableTurns.await(connection, spec.get(Setting.TABLE), watchdog);
     }
 
     @Override

@@ -2,13 +2,17 @@ package io.stageload.jdbc.internal.target;
 
 import io.stageload.jdbc.internal.catalog.JdbcTypes;
 import io.stageload.jdbc.internal.catalog.MetadataCatalog;
+import io.stageload.load.internal.Connections;
 import io.stageload.load.internal.Warehouse;
+import io.stageload.load.internal.Watchdog;
 import io.stageload.plan.internal.SqlDialect;
 import io.stageload.schema.Column;
 import io.stageload.schema.DataType;
 import io.stageload.schema.Schema;
 import io.stageload.schema.Table;
 import io.stageload.schema.TableName;
+import io.stageload.spec.internal.Setting;
+import io.stageload.spec.internal.Settings;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -36,6 +40,17 @@ public final class GenericWarehouse extends CatalogWarehouse {
     @Override
     public SqlDialect dialect(Connection connection) throws SQLException {
         return GenericDialect.of(connection.getMetaData());
+    }
+
+    /**
+     * Standard SQL has no table lock, so two merges or replaces could both add a row that neither saw. A turn would end
+     * before the caller's transaction does, and so could only deadlock with its row locks.
+     */
+    @Override
+    public Connections.Release awaitTurn(Connection connection, Settings spec, Watchdog watchdog) throws SQLException {
+        return spec.get(Setting.ACTION) == Setting.Action.INSERT || !connection.getAutoCommit()
+                ? () -> {}
+                : TableTurns.await(connection, spec.get(Setting.TABLE), watchdog);
     }
 
     /** Only the metadata knows keys and defaults, so it is still used if it has the table. */
