@@ -79,6 +79,14 @@ class SavedFilesTest {
                         "Rows of nothing but delimiters are skipped, and counted as filtered.");
     }
 
+    @Test
+    void aBadValueAmongPlainNumbersIsNoSpelling() throws Exception {
+        assertThatThrownBy(() -> read(file("id,name\n3,a\nx,b\n"), Map.of("id", DataType.INT64)))
+                .hasMessageContainingAll("line 3", "'x'");
+
+        assertThat(notes).isEmpty();
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '#',

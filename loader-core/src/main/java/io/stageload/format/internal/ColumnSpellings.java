@@ -8,8 +8,10 @@ import java.util.Optional;
 public final class ColumnSpellings {
     private final Map<String, LocalSpelling> byColumn = new HashMap<>();
 
-    void put(String column, LocalSpelling spelling, ReadContext context) {
-        context.note("\"" + column + "\" has " + spelling + ".");
+    void put(String column, LocalSpelling spelling, LocalGuess guess, ReadContext context) {
+        if (guess.respellsAny()) {
+            context.note("\"" + column + "\" has " + spelling + ".");
+        }
         byColumn.put(column, spelling);
     }
 

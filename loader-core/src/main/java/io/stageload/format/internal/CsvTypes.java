@@ -103,7 +103,7 @@ final class CsvTypes {
         Set<LocalSpelling> likely = format.decimalMark().isPresent() ? allowed : seen;
         Optional<LocalSpelling> spelling = guess.settle(likely, files.get(0).name());
         String name = names.column(index).name();
-        spelling.ifPresent(found -> context.spellings().put(name, found, context));
+        spelling.ifPresent(found -> context.spellings().put(name, found, guess, context));
         return spelling.map(guess::column)
                 .orElseGet(() -> Column.of(name, guesses.get(index).given().orElse(DataType.TEXT)));
     }

@@ -32,6 +32,7 @@ final class LocalGuess {
     private boolean shortYears = true;
     private boolean mayBeCodes = true;
     private boolean readingsDiffer;
+    private boolean respellsAny;
     private String example = "";
 
     /**
@@ -74,6 +75,7 @@ final class LocalGuess {
                 && MAY_BE_A_CODE.matcher(value).matches();
         readings.keySet().retainAll(plain.keySet());
         plain.forEach((spelling, text) -> {
+            respellsAny |= !text.equals(value);
             byte[] bytes = text.getBytes(UTF_8);
             Objects.requireNonNull(readings.get(spelling)).addText(bytes, 0, bytes.length);
         });
@@ -82,6 +84,11 @@ final class LocalGuess {
             example = value;
             readingsDiffer = Set.copyOf(plain.values()).size() > 1;
         }
+    }
+
+    /** False for plain numbers that only a bad value among them brought here. */
+    boolean respellsAny() {
+        return respellsAny;
     }
 
     /** The spelling that this column's values leave no doubt of. */
