@@ -38,6 +38,7 @@ abstract class MergeCases extends Cases {
 
     @ParameterizedTest
     @EnumSource
+    @Tag(BROAD)
     void randomBatchesEqualAPlainMap(MergeStrategy strategy) throws SQLException {
         execute(
                 "CREATE TABLE $t (id INT, name VARCHAR(20), born INT, extra INT)",
@@ -138,6 +139,7 @@ abstract class MergeCases extends Cases {
     }
 
     @Test
+    @Tag(BROAD)
     void theKeyComesFromTheSourceAndThenFromTheTable() throws SQLException {
         load(pairs(row(1, "a")).withKey("id"), spec().merge());
         load(pairs(row(1, "b"), row(2, "c")), spec().merge());

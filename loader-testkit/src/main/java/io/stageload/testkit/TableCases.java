@@ -40,6 +40,7 @@ abstract class TableCases extends Cases {
     }
 
     @Test
+    @Tag(BROAD)
     void awkwardNamesAreCreatedMergedAndAdded() throws SQLException {
         List<Column> columns = new ArrayList<>(List.of(
                 Column.of("order", DataType.INT32),

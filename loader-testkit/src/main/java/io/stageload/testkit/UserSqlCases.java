@@ -34,6 +34,7 @@ abstract class UserSqlCases extends Cases {
     }
 
     @Test
+    @Tag(BROAD)
     void sqlRunsOncePerLoadAndAroundEachCopy() throws SQLException {
         execute("CREATE TABLE $log (id INT, name VARCHAR(200))");
         LoadSpec spec = spec().maxFileRows(1)
