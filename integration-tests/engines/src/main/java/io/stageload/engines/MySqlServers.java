@@ -45,7 +45,8 @@ public final class MySqlServers {
                     .setTmpDir(folder.resolve("tmp").toString());
             OPTIONS.forEach(config::addArg);
             config.setDeletingTemporaryBaseAndDataDirsOnShutdown(false);
-            DB server = new PatientMariaDb(config.build());
+            // Not declared as a DB, which modules that use only MySQL do not have.
+            PatientMariaDb server = new PatientMariaDb(config.build());
             atExit(folder, () -> {
                 server.stop();
                 return null;
