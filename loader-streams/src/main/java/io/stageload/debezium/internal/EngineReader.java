@@ -31,6 +31,9 @@ public final class EngineReader<P extends StreamPosition<P>> implements MessageR
     /** Debezium does not tell where the log ends, so this much silence counts as its end. */
     private static final long QUIET = Duration.ofSeconds(2).toNanos();
 
+    /** The engine connects to the log only after it has started, so silence before its first record says little. */
+    private static final long QUIET_AT_FIRST = Duration.ofSeconds(30).toNanos();
+
     private static final String NEW_KEY_HEADER = "__debezium.newkey";
 
     private record Checkpoint(LogState state, Engine.Delivery last) {}
@@ -51,7 +54,10 @@ public final class EngineReader<P extends StreamPosition<P>> implements MessageR
     private BigInteger place;
     private Engine.@Nullable Delivery last;
     private long count;
-    private long lastRow;
+    /** How long the engine has been waited on since its last row. Time spent loading is no silence. */
+    private long silence;
+
+    private boolean hasDelivered;
     private boolean passedOpening;
 
     public EngineReader(
@@ -80,7 +86,6 @@ public final class EngineReader<P extends StreamPosition<P>> implements MessageR
                 history.close();
             }
         }
-        this.lastRow = System.nanoTime();
     }
 
     @Override
@@ -88,9 +93,15 @@ public final class EngineReader<P extends StreamPosition<P>> implements MessageR
         if (!toEmpty.isEmpty()) {
             return emptyTables();
         }
+        long asked = System.nanoTime();
         Engine.Delivery delivery = engine.poll(wait);
+        silence += System.nanoTime() - asked;
         if (delivery == null) {
             return null;
+        }
+        if (!hasDelivered) {
+            hasDelivered = true;
+            silence = 0;
         }
         SourceRecord record = delivery.event().record();
         Event event = decode(record);
@@ -108,7 +119,7 @@ public final class EngineReader<P extends StreamPosition<P>> implements MessageR
             rows = Stream.concat(leavingKey.stream(), rows.stream()).toList();
             leavingKey.clear();
             tables.add(event.table());
-            lastRow = System.nanoTime();
+            silence = 0;
             passedOpening |=
                     !event.is("r") && event.time().filter(openedAt::isBefore).isPresent();
         }
@@ -121,7 +132,7 @@ public final class EngineReader<P extends StreamPosition<P>> implements MessageR
     private void advance(Engine.Delivery delivery, Map<String, ?> offset) {
         Optional<BigInteger> reached = LogState.placeOf(offset).filter(next -> next.compareTo(place) >= 0);
         if (reached.isPresent()) {
-            lastRow = place.signum() < 0 ? System.nanoTime() : lastRow;
+            silence = place.signum() < 0 ? 0 : silence;
             place = reached.get();
             last = delivery;
         }
@@ -187,7 +198,8 @@ public final class EngineReader<P extends StreamPosition<P>> implements MessageR
 
     @Override
     public boolean isCaughtUp() {
-        return place.signum() >= 0 && leavingKey.isEmpty() && (passedOpening || System.nanoTime() - lastRow >= QUIET);
+        boolean isQuiet = silence >= (hasDelivered ? QUIET : QUIET_AT_FIRST);
+        return place.signum() >= 0 && leavingKey.isEmpty() && (passedOpening || isQuiet);
     }
 
     /** Only now may PostgreSQL let go of its log. */

@@ -80,6 +80,21 @@ abstract class EngineContract {
     }
 
     @Test
+    void aSlowLoadIsNotTakenForTheEndOfTheLog() throws Exception {
+        source.execute("INSERT INTO b (id, n) VALUES (0, 0)");
+        catchUp();
+        source.execute("INSERT INTO b (id, n) VALUES "
+                + IntStream.rangeClosed(1, 30).mapToObj(id -> "(" + id + ", 0)").collect(Collectors.joining(",")));
+
+        StreamLoad.of(JdbcLoader.of(DataSources.of(target.url())), DebeziumStream.of(settings))
+                .table(schema + ".b", LoadSpec.into("b").cdcMerge().beforeLoad("SELECT pg_sleep(2.5)"))
+                .batching(Batching.defaults().maxRows(10))
+                .catchUp();
+
+        assertThat(target.rows("SELECT * FROM b ORDER BY id")).isEqualTo(source.rows("SELECT * FROM b ORDER BY id"));
+    }
+
+    @Test
     void killedInItsSnapshotAndUnderWritesItEndsEqual(@TempDir Path folder) throws Exception {
         source.execute("INSERT INTO a (id, n) VALUES "
                 + IntStream.range(0, 5000).mapToObj(id -> "(" + id + ", 0)").collect(Collectors.joining(",")));
